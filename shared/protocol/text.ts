@@ -50,10 +50,13 @@ export const defuse = (text: string): string =>
 export const quote = (text: string, length = Infinity): string =>
   defuse(JSON.stringify(cut(text, length).toWellFormed()));
 
+/** `RegExp.escape` needs Chrome 136. */
+export const escapeRegExp = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
+
 /** Whether folded text has the phrase at the start of a word, so that "Unsaved" has no "saved", and "Order 10" no "Order 1". */
 export function mentions(text: string, phrase: string): boolean {
   const [first, last] = [/^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u.test(phrase), /\d$/.test(phrase)];
-  const words = phrase.split(' ').map((word) => word.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'));
+  const words = phrase.split(' ').map(escapeRegExp);
   const start = first
     ? String.raw`(?<![\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}])`
     : /^\d/.test(phrase)

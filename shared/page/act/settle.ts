@@ -107,7 +107,12 @@ export async function settle({ thorough, frame, ms, readBack: asked, releases, l
   }
   refreshContext();
   forgetItems();
-  return { delivery, pending, held: asked && readBack(asked), view: look ? view({ offscreen: true }) : undefined };
+  return {
+    delivery,
+    pending,
+    held: asked && readBack(asked),
+    view: look && document.readyState !== 'loading' ? view({ offscreen: true }) : undefined,
+  };
 }
 
 /**

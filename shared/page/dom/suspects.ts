@@ -23,7 +23,7 @@ const suspects = new Map<Element, number>();
 /** `thorough` also suspects built-in elements with children, where an id or a slot hints at a host. That is affordable on screen. */
 export function suspect(element: Element, thorough: boolean): void {
   const tag = tagOf(element);
-  const likely = tag.includes('-') || (!element.firstChild && BUILT_IN_HOSTS.has(tag));
+  const likely = tag.includes('-') || (BUILT_IN_HOSTS.has(tag) && !element.hasChildNodes());
   if (
     !(
       likely ||

@@ -16,6 +16,7 @@ const typeOf = getter(Node.prototype, 'nodeType');
 const openRootOf = getter(Element.prototype, 'shadowRoot');
 export const isElement = (node: Node): node is Element => typeOf(node) === Node.ELEMENT_NODE;
 export const isText = (node: Node): node is Text => typeOf(node) === Node.TEXT_NODE;
+export const hasAttributes = (element: Element): boolean => Element.prototype.hasAttributes.call(element);
 export const is = (element: Element, selector: string): boolean => Element.prototype.matches.call(element, selector);
 
 /** `listener` hears of each shadow root once, when it is first met. */

@@ -33,7 +33,7 @@ export const peers: Among = ({ kind }) => kind === 'peer';
 export const mcpPeers: Among = (contender) => peers(contender) && !contender.id.endsWith('-cli');
 export const theFloor: Among = ({ kind }) => kind === 'floor';
 
-/** Ours is at most `share` of the lowest figure among the others. */
+/** Ours is at most `share` of the lowest figure among the others. A miss also says where the floor stands. */
 export const atMostShare = (text: string, share: number, among: Among = peers, of: Figure = 'value'): Target => ({
   text,
   judge(ours, others) {
@@ -42,7 +42,10 @@ export const atMostShare = (text: string, share: number, among: Among = peers, o
       .toSorted((a, b) => a[of]! - b[of]!);
     if (!best) return undefined;
     const ratio = ours[of]! / best[of]!;
-    return { met: ratio <= share, found: `${figure(ratio)}× ${best.contender.label}` };
+    const met = ratio <= share;
+    const least = others.find((cell) => theFloor(cell.contender) && cell !== best)?.[of];
+    const floor = met || least === undefined ? '' : `; the floor is ${figure(least / best[of]!)}×`;
+    return { met, found: `${figure(ratio)}× ${best.contender.label}${floor}` };
   },
 });
 

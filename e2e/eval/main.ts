@@ -13,7 +13,7 @@ import { createRunFolder, type RunFolder } from './run-folder.ts';
 import { renderSelfTest, selfTest } from './self-test.ts';
 import { TASKS } from './tasks/index.ts';
 
-const PLAYERS = CONTENDERS.filter(({ kind, id }) => kind !== 'floor' && id !== 'agent-browser-cli');
+const PLAYERS = CONTENDERS.filter(({ id }) => id !== 'agent-browser-cli');
 
 const HELP = `npm run eval -- --self-test [flags]    scripted agents, for tabshare and the peers; needs no key
   --contenders a,b  only these: ${PLAYERS.map(({ id }) => id).join(', ')}

@@ -32,15 +32,16 @@ export async function selfTest(tasks: Task[], sessions: Session[], site: Site, r
   const results: RowResult[] = [];
   for (const [index, task] of tasks.entries()) {
     console.error(`[${index + 1}/${tasks.length}, ${Math.round(process.uptime())} s] ${task.id}`);
+    const players = sessions.filter(({ contender }) => !(task.framed && contender.kind === 'floor'));
     const ofTask: Play[] = [];
     for (let round = 0; round < repeats; round++)
-      for (const session of rotated(sessions, index + round)) {
+      for (const session of rotated(players, index + round)) {
         if (ofTask.some(({ contender, passed }) => contender === session.contender.id && !passed)) continue;
         const played = await playScripted(task, session, site);
         if (!played.passed) console.error(`  ${session.contender.label} failed: ${played.faults.join('; ')}`);
         ofTask.push(played);
       }
-    const cells = sessions.map((session) => cellOf(session, ofTask));
+    const cells = players.map((session) => cellOf(session, ofTask));
     results.push({ id: task.id, title: task.id, unit: 'ms', cells, verdicts: judge(TARGETS, cells) });
     plays.push(...ofTask);
   }

@@ -15,6 +15,8 @@ export interface Stage {
 
 export interface Task {
   id: string;
+  /** It reaches into a frame, which the floor cannot. */
+  framed?: true;
   /** Serves the task's pages, the first at `start`. They post to `submit`, which answers with a receipt. */
   build(stage: Stage): { prompt: string; expected: Values };
   /** Does the task with what the prompt says and what the tools answer. Returns the answer that has the receipt. */

@@ -127,6 +127,7 @@ export const rejectedName: Task = {
 
 export const framedForm: Task = {
   id: 'framed-form',
+  framed: true,
   build({ page }) {
     const frame = page(
       'address',

@@ -107,15 +107,15 @@ export interface Surroundings {
 }
 
 async function announce(
-  { events }: Engine,
+  { events, isWatched }: Engine,
   { visit, place }: Action,
   receipt: string,
   failed: boolean,
   startedAt: number,
 ): Promise<void> {
-  if (!events.listenerCount('step')) return;
   const ms = performance.now() - startedAt;
-  const box = place && (await boxOnScreen(visit, place.frame, place.box).catch(() => undefined));
+  const box =
+    place && isWatched() ? await boxOnScreen(visit, place.frame, place.box).catch(() => undefined) : undefined;
   events.emit('step', { tab: visit.tab, agent: visit.request.agent, receipt, failed, ms, box });
 }
 

@@ -30,6 +30,12 @@ const isLoadingScreen = ({ main, lines }: Screen): boolean =>
   main.modal === true &&
   lines.every(({ line }) => line.parts.every((part) => typeof part === 'string' && part.trim().startsWith('(img')));
 
+/** No frame on it has changed, and none that was closed to it can now be read. */
+function isStill({ frames, lines }: Screen, revisions: Map<string, string>): boolean {
+  const readable = lines.filter(({ line }) => line.frame && revisions.has(line.frame.id!));
+  return readable.length === frames.length - 1 && frames.every(([id, revision]) => revisions.get(id) === revision);
+}
+
 const samePlace = (a: Screen, b: Screen): boolean =>
   a.main.stamp === b.main.stamp &&
   Math.abs(a.main.viewport.scrollY - b.main.viewport.scrollY) < a.main.viewport.height / 2;
@@ -75,7 +81,7 @@ export class Changes {
   }
 
   get frames(): string[] {
-    return this.#baseline?.frames ?? [];
+    return this.#baseline?.frames.map(([id]) => id) ?? [];
   }
 
   /** Takes the screen that changes are measured from. For a batch that only waits, that is the one the agent last saw. */
@@ -84,11 +90,11 @@ export class Changes {
     const seen = visit.memory.screen;
     // While a dialog blocks the page, what the agent last saw is all there is.
     if (visit.tab.info.dialog) this.#baseline = seen;
-    // A page with no frames says whether it is still as it was seen, which saves the look.
-    const looking = seen?.frames.length === 1 && seen.url === visit.tab.info.url ? undefined : lookAtScreen(visit);
-    const [[main], early] = await Promise.all([visit.everyFrame('begin', {}), looking]);
-    const screen = (this.#baseline =
-      early ?? (main!.value.revision === seen!.main.revision ? seen! : await lookAtScreen(visit)));
+    // Each frame says whether it is still as it was seen, which saves the look.
+    const looking = seen && seen.url === visit.tab.info.url ? undefined : lookAtScreen(visit);
+    const [begun, early] = await Promise.all([visit.everyFrame('begin', {}), looking]);
+    const revisions = new Map(begun.map(({ frame, value }) => [frame, value.revision]));
+    const screen = (this.#baseline = early ?? (isStill(seen!, revisions) ? seen! : await lookAtScreen(visit)));
     visit.memory.screen ??= screen;
     if (!seen || screen === seen) return;
     if (seen.main.stamp !== screen.main.stamp) [this.wantsView, this.between] = [true, {}];
@@ -160,9 +166,9 @@ export class Changes {
     }
     const baseline = this.#baseline;
     if (!baseline || !samePlace(baseline, screen)) return { screen, modalClosed: false };
-    const difference = await this.#withoutMovedOff(
-      compare(baseline.lines, screen.lines, performance.now() - this.#startedAt),
-    );
+    const compared = compare(baseline.lines, screen.lines, performance.now() - this.#startedAt);
+    // An answer that shows the whole screen lists no removals.
+    const difference = this.wantsView ? compared : await this.#withoutMovedOff(compared);
     return { screen, baseline, difference, modalClosed: this.#modalClosed };
   }
 

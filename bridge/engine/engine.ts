@@ -23,6 +23,8 @@ const MOST_AGENTS = 50;
 export class Engine {
   readonly events = new EventEmitter<{ step: [StepEvent] }>();
   readonly noteSources: NoteSource[] = [];
+  /** Whether a person sees the steps. Only then is a target's box worth the trips that it takes in a frame. */
+  isWatched = (): boolean => false;
   readonly #browsers: Browsers;
   readonly #pairing: Pairing;
   readonly #states = new WeakMap<Tab, TabState>();

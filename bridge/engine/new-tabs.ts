@@ -65,7 +65,7 @@ export class NewTabs {
       signal: AbortSignal.any([request.signal, AbortSignal.timeout(ARRIVAL_MS)]),
     });
     try {
-      await settle(visit, { frame: visit.main, thorough: false });
+      await settle(visit, { frame: visit.main, thorough: false, look: true });
       return await showScreen(visit, await lookAtScreen(visit), { maxChars: PREVIEW_CHARS });
     } finally {
       visit.end();

@@ -13,7 +13,8 @@ export interface Screen {
   /** What lies outside the screen, still to be fetched. */
   rest: Entry[];
   offscreen: LineEntry[];
-  frames: string[];
+  /** The frames that show, each with its revision. */
+  frames: [id: string, revision: string][];
 }
 
 interface Options {
@@ -59,7 +60,7 @@ async function compose(visit: Visit, frame: string, view: View, options: Options
     lines: [],
     rest: [],
     offscreen: (view.offscreen ?? []).map((line) => ({ frame, line })),
-    frames: [frame],
+    frames: [[frame, view.revision]],
   };
   for (const line of view.lines) {
     screen.lines.push({ frame, line });

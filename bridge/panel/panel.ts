@@ -46,6 +46,7 @@ export class Panel implements PanelHost {
     });
     browsers.on('change', () => this.update());
     this.annotations.on('change', () => this.update());
+    engine.isWatched = () => this.#isOpen;
     engine.events.on('step', (step) => this.#tabs.get(step.tab.id)?.recorder.record(step, { pictures: this.#isOpen }));
   }
 

@@ -103,3 +103,14 @@ test('a CAPTCHA frame is pointed out as a step for the user', async () => {
     'The CAPTCHA step here is one for the user',
   );
 });
+
+test('what changed in a frame between two calls is told as that, and not as the next action’s doing', async () => {
+  const inner = tab.url('<p id=state>Waiting</p>', 'b');
+  await tab.show(
+    `<button onclick="this.nextSibling.textContent = 'Pressed'">Go</button><p></p><iframe src="${inner}"></iframe>`,
+  );
+  await (await tab.stack.page.waitForFrame(inner)).evaluate('state.textContent = "Arrived"');
+  expect(await tab.act({ do: 'click', name: 'Go' })).toMatch(
+    /^Since your last call:\n\+ Arrived\n1 click.*\n\+ Pressed$/,
+  );
+});

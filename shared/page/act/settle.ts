@@ -23,14 +23,19 @@ let tookDrop = false;
 const noteDrop = ({ isTrusted }: Event): void => void (tookDrop ||= isTrusted);
 
 let leaving = Promise.withResolvers<undefined>();
-const noteLeaving = ({ destination }: NavigateEvent): void =>
-  void (destination.sameDocument || leaving.resolve(undefined));
+let isLeaving = false;
+
+function noteLeaving({ destination }: NavigateEvent): void {
+  if (destination.sameDocument) return;
+  isLeaving = true;
+  leaving.resolve(undefined);
+}
 
 export const begin: Page['begin'] = () => {
   earlier = new WeakSet(runningAnimations());
   tookDrop = false;
   addEventListener('drop', noteDrop, true);
-  leaving = Promise.withResolvers();
+  [leaving, isLeaving] = [Promise.withResolvers(), false];
   navigation.addEventListener('navigate', noteLeaving);
   startAction();
   return { revision: revision() };
@@ -107,11 +112,12 @@ export async function settle({ thorough, frame, ms, readBack: asked, releases, l
   }
   refreshContext();
   forgetItems();
+  const isWorthALook = !isLeaving && document.readyState !== 'loading';
   return {
     delivery,
     pending,
     held: asked && readBack(asked),
-    view: look && document.readyState !== 'loading' ? view({ offscreen: true }) : undefined,
+    view: look && isWorthALook ? view({ offscreen: true }) : undefined,
   };
 }
 

@@ -1,6 +1,6 @@
-import { memoryOf } from '../memory.ts';
+import { memoryOf, memoryOfBareNode } from '../memory.ts';
 import { load, orderName, tablePage } from '../pages.ts';
-import { expectIn, mcpServers, type Row } from '../row.ts';
+import { expectIn, mcpServers, onlyOurs, type Row } from '../row.ts';
 import { atMostShare } from '../targets.ts';
 
 // The peak covers the rows before this one, which everyone ran, and not the later ones, which only we run.
@@ -16,7 +16,8 @@ export default [
       await load(session.page, tablePage(site));
       expectIn(await session.driver.look(), orderName(0));
       expectIn(await session.driver.text(), orderName(4999));
-      return { run: async () => ({ value: await memoryOf(session, 'VmHWM') }) };
+      const also = onlyOurs(session.contender) ? { 'two bare Nodes': 2 * (await memoryOfBareNode()) } : undefined;
+      return { run: async () => ({ value: await memoryOf(session, 'VmHWM'), also }) };
     },
   },
 ] satisfies Row[];

@@ -13,6 +13,10 @@ import { atMost, figure } from '../targets.ts';
 const AGENTS = 8;
 const PHASE_MS = 1500;
 
+/** The least that an authenticated call does: one hash, one request and one line of output. */
+const bareRequest = (port: number): string => `require('node:crypto').hash('sha256', '');
+  require('node:http').get('http://127.0.0.1:${port}/start', ({ statusCode }) => process.stdout.write(statusCode + '\\n', () => process.exit()));`;
+
 export default [
   {
     id: 'cli',
@@ -22,14 +26,18 @@ export default [
     targets: [atMost('at most 25 ms over an empty Node start', 25, ({ value, also }) => value! - also!['empty Node'])],
     async prepare({ page, home }, site) {
       await load(page, smallPage(site));
-      const empty = join(home!.scratch, 'empty.cjs');
-      writeFileSync(empty, '');
+      const timeOf = (name: string, script: string): (() => Promise<number>) => {
+        const path = join(home!.scratch, name);
+        writeFileSync(path, script);
+        return async () => (await elapsed(() => promisify(execFile)(process.execPath, [path], { env: home!.env })))[0];
+      };
+      const [empty, bare] = [timeOf('empty.cjs', ''), timeOf('bare.cjs', bareRequest(site.port))];
       return {
         async run() {
-          const [emptyMs] = await elapsed(() => promisify(execFile)(process.execPath, [empty], { env: home!.env }));
+          const also = { 'empty Node': await empty(), 'one bare request': await bare() };
           const [value, { stdout }] = await elapsed(() => home!.cli(['read']));
           expectIn(stdout, 'Weekly summary');
-          return { value, also: { 'empty Node': emptyMs } };
+          return { value, also };
         },
       };
     },

@@ -21,7 +21,7 @@ export interface Case {
   name: CallName;
   /** The step that it times. */
   step?: Step['do'];
-  /** It needs Developer access. */
+  /** It needs Developer access, or site tools. */
   developer?: true;
   /** Off the clock: readies the page and returns the arguments. */
   args(scene: Scene): object | Promise<object>;
@@ -45,6 +45,9 @@ export const PANEL = `document.getElementById('panel')?.remove(); scrollTo(0, 0)
       seen.push(type);
       panel.lastChild.textContent = 'Got ' + type;
     });`;
+
+const SITE_TOOL = `window.offered ??= (document.modelContext ?? navigator.modelContext).registerTool({
+  name: 'double', description: 'Doubles a number', inputSchema: { type: 'object' }, execute: async ({ number }) => 2 * number }) ?? true`;
 
 const holds =
   (expression: string) =>
@@ -129,6 +132,16 @@ export const CASES: Case[] = [
   ),
   ...['css', 'source'].map((what) =>
     developerTool(`inspect ${what}`, 'browser_inspect', (scene: Scene) => ({ what, ...BUTTON(scene) })),
+  ),
+  developerTool(
+    'site tool',
+    'browser_site_tools',
+    async ({ page, call }) => {
+      await page.evaluate(SITE_TOOL);
+      await call('browser_site_tools', {});
+      return { name: 'double', input: { number: 555 } };
+    },
+    says('1110'),
   ),
   tool('handoff', 'browser_handoff', { message: 'Please sign in' }, ({ call }) => call('resume', {})),
   step('click', BUTTON, saw('click'), 'by ref'),

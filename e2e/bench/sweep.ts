@@ -99,7 +99,9 @@ export async function sweep(session: Session, site: Site, cases: Case[], repeats
   await timeAll(cases.filter(({ developer }) => !developer));
   // Developer access adds work to every action, so it comes last.
   await load(session.page, pages[0].url);
+  await session.home!.cli(['webmcp', 'on']);
   await inPopup(session.page, async (popup) => {
+    await press(popup, 'Turn on');
     await press(popup, 'Developer access', 'switch');
     await poll(async () => assert.match((await asUser.call('browser_tabs', {})).text, /Developer access/));
   });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { control, inPopup, press } from '../support/chrome.ts';
+import { control, inPopup, press, WITH_WEBMCP } from '../support/chrome.ts';
 import { allow, PATIENTLY, useStack } from './setup.ts';
 
-const stack = useStack([], { args: ['--enable-features=WebMCP,WebMCPTesting,DevToolsWebMCPSupport'] });
+const stack = useStack([], { args: [WITH_WEBMCP] });
 const tools = (name?: string, input?: object) => stack.call('site_tools', { name, input });
 const runs = () => stack.page.evaluate('runs');
 const isOn = (element) => element.checked ?? element.ariaChecked === 'true';

@@ -17,6 +17,8 @@ export const CHROME_ARGS = [
   ...(IS_ROOT ? ['--no-sandbox'] : []),
 ];
 
+export const WITH_WEBMCP = '--enable-features=WebMCP,WebMCPTesting,DevToolsWebMCPSupport';
+
 // A person's Chrome throttles background tabs and blocks popups, so the tests' Chrome must too.
 const UNLIKE_REAL_CHROME = [
   '--disable-background-timer-throttling',

@@ -1,5 +1,5 @@
 import type { Step } from '../../../shared/protocol/steps.ts';
-import { launchChrome, shareThroughPopup } from '../../support/chrome.ts';
+import { launchChrome, shareThroughPopup, WITH_WEBMCP } from '../../support/chrome.ts';
 import { CLI, createHome, type Home } from '../../support/home.ts';
 import { startPage } from '../pages.ts';
 import type { Action, Contender, Driver } from './contender.ts';
@@ -58,7 +58,13 @@ export const tabshare: Contender = {
     };
     try {
       const { code, extensionPath } = await home.json('pair');
-      const browser = await launchChrome({ extension: extensionPath, headless: !env, env, handleSIGINT: false });
+      const browser = await launchChrome({
+        extension: extensionPath,
+        headless: !env,
+        env,
+        handleSIGINT: false,
+        args: [WITH_WEBMCP],
+      });
       closers.unshift(() => browser.close());
       const [page] = await browser.pages();
       await page.goto(startPage(site));

@@ -117,7 +117,7 @@ export default [
       };
     },
   },
-  costRow('panel-cost', 'Added to click-and-see by an open panel', { clicks: 20, thinkMs: 0, repeats: 5 }),
+  costRow('panel-cost', 'Added to click-and-see by an open panel', { clicks: 40, thinkMs: 0, repeats: 7 }),
   // The screencast rests during a quick run, which an agent that thinks between its calls never has.
-  costRow('panel-cost-paced', 'The same, with a pause before each click', { clicks: 3, thinkMs: 1100, repeats: 3 }),
+  costRow('panel-cost-paced', 'The same, with a pause before each click', { clicks: 7, thinkMs: 1100, repeats: 5 }),
 ] satisfies Row[];

@@ -16,7 +16,7 @@ async function costs(session: Session, url: string, rows: number): Promise<Recor
   }
   await load(session.page, url);
   const view = await time(5, async () => expectIn(await driver.look(), orderName(10)));
-  const text = await time(1, async () => expectIn(await driver.text(), orderName(rows - 1)));
+  const text = await time(3, async () => expectIn(await driver.text(), orderName(rows - 1)));
   const find = await time(3, findTrial(session, rows).run);
   return { view, 'find and click': find, text, memory: await memoryOf(session, 'VmRSS') };
 }

@@ -271,3 +271,10 @@ test('words that a style sheet gives an empty element are read, and its ornament
   expect(view.split('\n').slice(1)).toEqual(['Kettle Sold out', 'Inbox 12', 'End']);
   expect(await tab.read({ mode: 'text' })).toContain('Kettle Sold out');
 });
+
+test('a very long awaited text is looked for like any other, also across the parts of a long page', async () => {
+  const words = (from) => times(2500, (n) => `w${from + n}`).join(' ');
+  await tab.show(`<p><span>${words(0)}</span> <span>${words(2500)}</span></p>`);
+  expect(await tab.act({ do: 'wait', until: words(1250) })).toContain('the text is there');
+  expect(await tab.act({ do: 'wait', until: words(9000), timeoutMs: 100 })).toMatch(/^timeout/);
+});

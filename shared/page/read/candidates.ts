@@ -20,6 +20,8 @@ const NOT_TEXT = new Set(['script', 'style', 'noscript', 'template', 'head', 'op
 const NAMING = ['aria-label', 'title', 'alt', 'placeholder', 'aria-placeholder', 'data-placeholder'];
 const NAMED = `input,textarea,[aria-labelledby],${NAMING.map((name) => `[${name}]`).join()}`;
 const SCATTERED_CHARS = 3000;
+/** The start of a phrase is enough to make a candidate, and a pattern for thousands of letters does not compile. */
+const SPELLED_CHARS = 200;
 const WRAPPER_CHARS = 20_000;
 
 function attributeText(element: Element): string {
@@ -35,7 +37,12 @@ export function candidatesFor(words: string[], scopes: Element[]): Element[] {
   const phrase = words.join('');
   const found = new Set<Element>();
 
-  const spelled = new RegExp([...phrase].map(escapeRegExp).join(String.raw`\s*`));
+  const spelled = new RegExp(
+    [...phrase]
+      .slice(0, SPELLED_CHARS)
+      .map(escapeRegExp)
+      .join(String.raw`\s*`),
+  );
   /** The page's text so far, folded a part at a time. */
   const parts: string[] = [];
 

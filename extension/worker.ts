@@ -29,9 +29,12 @@ chrome.debugger.onEvent.addListener(
   listener(({ gate }, { tabId, sessionId }, method, params) => gate.onEvent(tabId!, sessionId, method, params ?? {})),
 );
 
+// Another extension's frame throws the debugger off as it starts to load, and may never finish if that is back too soon.
+const frameHasLoaded = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 500));
+
 chrome.debugger.onDetach.addListener(
   listener(({ gate, sharing }, { tabId }, reason) =>
-    reason === 'canceled_by_user' ? sharing.stopAll() : gate.onDetached(tabId!),
+    reason === 'canceled_by_user' ? sharing.stopAll() : gate.onDetached(tabId!, frameHasLoaded()),
   ),
 );
 

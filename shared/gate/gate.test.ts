@@ -247,6 +247,24 @@ test('in any order of events, only what the user shared is attached, reported an
   );
 }, 60_000);
 
+test.each([
+  ['comes back once the tab has settled', () => {}, [1]],
+  ['stays off if the share ends meanwhile', (gate) => gate.stopAll(), []],
+])('a debugger that was thrown off %s', async (_name, meanwhile, attached) => {
+  const { gate, world, navigate } = model();
+  await lend(gate, 1, A);
+  const settled = Promise.withResolvers();
+  world.attached.delete(1);
+  gate.onDetached(1, settled.promise);
+  navigate(1, A);
+  meanwhile(gate);
+  await drained();
+  expect([...world.attached]).toEqual([]);
+  settled.resolve();
+  await drained();
+  expect([...world.attached]).toEqual(attached);
+});
+
 test('where no person decides, a command widens at once and a tab opens with nothing shared', async () => {
   const { api, world } = model(undefined, false);
   await expect(api.open({ url: C, agent: 'agent' }, signal)).rejects.toThrow(`tabshare site allow ${C}`);

@@ -177,8 +177,9 @@ export class Gate {
   }
 
   /** Chrome ended the debugger session, and not at the user's wish. */
-  onDetached(tab: TabKey): void {
-    this.#shares.get(tab)?.tether.restart();
+  /** The debugger goes back on the tab no sooner than `settled`. */
+  onDetached(tab: TabKey, settled?: Promise<void>): void {
+    this.#shares.get(tab)?.tether.thrownOff(settled);
   }
 
   onTabChanged(tab: TabKey, facts: TabFacts): void {

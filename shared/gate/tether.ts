@@ -56,6 +56,8 @@ export class Tether {
   #retry: ReturnType<typeof setTimeout> | undefined;
   /** Pending while the page keeps a connection from starting. It never rejects. */
   #stall: Promise<void> | undefined;
+  /** Pending while whatever threw the debugger off may still be loading. */
+  #settled: Promise<void> | undefined;
   /** Raised to abandon the attempt that is under way. */
   #generation = 0;
   #ended = false;
@@ -102,6 +104,11 @@ export class Tether {
     void this.ensure();
   }
 
+  thrownOff(settled: Promise<void> | undefined): void {
+    this.#settled = settled;
+    this.restart();
+  }
+
   end(reason: string): void {
     this.#ended = true;
     this.#drop(reason);
@@ -129,6 +136,7 @@ export class Tether {
     if (share.untouched && !share.grants(originOf(facts.url))) return 'untouched';
     share.untouched = false;
     if (facts.discarded) return 'discarded';
+    if (this.#settled) await this.#settled;
     await doorway.pass(tab, async () => (isWanted() ? host.attach(tab) : undefined));
     if (!isWanted()) return;
     const connection = new Connection(share, host, pageScript, {

@@ -1,6 +1,7 @@
 // The service worker. Chrome wakes it only for listeners that it adds as it starts, so they are all here.
 import browser from 'webextension-polyfill';
 import { ignore } from '../shared/gate/attachment.ts';
+import { sleep } from '../shared/gate/waiting.ts';
 import { POPUP_PORT } from '../shared/protocol/popup-api.ts';
 import { type App, startApp } from './app.ts';
 import { factsOf, iconOf } from './chrome-host.ts';
@@ -8,6 +9,8 @@ import { TOGGLE_SHARE } from './names.ts';
 import type { FetchEvent } from './own-pages.ts';
 
 const MAIN_FRAME = 0;
+/** Another extension's frame throws the debugger off as it starts to load, and may stay blank if that is back too soon. */
+const REATTACH_MS = 500;
 
 let running: App | undefined;
 const starting = startApp().then((app) => (running = app));
@@ -29,12 +32,9 @@ chrome.debugger.onEvent.addListener(
   listener(({ gate }, { tabId, sessionId }, method, params) => gate.onEvent(tabId!, sessionId, method, params ?? {})),
 );
 
-// Another extension's frame throws the debugger off as it starts to load, and may never finish if that is back too soon.
-const frameHasLoaded = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 500));
-
 chrome.debugger.onDetach.addListener(
   listener(({ gate, sharing }, { tabId }, reason) =>
-    reason === 'canceled_by_user' ? sharing.stopAll() : gate.onDetached(tabId!, frameHasLoaded()),
+    reason === 'canceled_by_user' ? sharing.stopAll() : gate.onDetached(tabId!, sleep(REATTACH_MS)),
   ),
 );
 

@@ -11,7 +11,7 @@ import type { Commands, Host, Params } from './host.ts';
 import { destination } from './navigation.ts';
 import { type Call, type CommandRow, pick } from './row.ts';
 import type { Share } from './share.ts';
-import { unlessAborted } from './waiting.ts';
+import { sleep, unlessAborted } from './waiting.ts';
 
 const SECRET_FIELDS = 200;
 const BETWEEN_DOCUMENTS = 'Not attached to an active page';
@@ -78,7 +78,7 @@ async function sendOnceActive(call: Call, row: CommandRow): Promise<unknown> {
     } catch (error) {
       if (TabshareError.from(error).detail.chrome?.message !== BETWEEN_DOCUMENTS || Date.now() > until) throw error;
     }
-    await new Promise((resolve) => setTimeout(resolve, 10));
+    await sleep(10);
   }
 }
 

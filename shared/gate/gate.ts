@@ -176,8 +176,7 @@ export class Gate {
       this.#context.doorway.pass(tab, () => this.options.host.detach(tab)).catch(ignore);
   }
 
-  /** Chrome ended the debugger session, and not at the user's wish. */
-  /** The debugger goes back on the tab no sooner than `settled`. */
+  /** Chrome ended the debugger session, and not at the user's wish. The next one starts no sooner than `settled`. */
   onDetached(tab: TabKey, settled?: Promise<void>): void {
     this.#shares.get(tab)?.tether.thrownOff(settled);
   }

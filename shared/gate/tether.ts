@@ -136,7 +136,7 @@ export class Tether {
     if (share.untouched && !share.grants(originOf(facts.url))) return 'untouched';
     share.untouched = false;
     if (facts.discarded) return 'discarded';
-    if (this.#settled) await this.#settled;
+    await this.#settled;
     await doorway.pass(tab, async () => (isWanted() ? host.attach(tab) : undefined));
     if (!isWanted()) return;
     const connection = new Connection(share, host, pageScript, {

@@ -1,5 +1,7 @@
 import { abortError } from '../protocol/rpc.ts';
 
+export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** Settles as `work` does, or rejects as soon as `signal` aborts. */
 export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
